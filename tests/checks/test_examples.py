@@ -359,6 +359,7 @@ def test_only_the_url_of_a_command_is_reported_and_mended(site, repo):
     raw, web = "https://raw.githubusercontent.com/example/pond/main", "https://github.com/example/pond"
     pages = {
         "a.md": f"| `--index` | `{raw}/get.sh` |\n\n`curl {raw}/LATEST_VERSION`",
+        "d.md": f"```sh\ncurl x | sed 's,{raw}/get.sh, y,'\nkubectl get pods  # see {raw}/get.sh\n```",
         "b.md": f"<!-- guidebook-ignore unversioned-url -->\n    curl {raw}/get.sh",
         "c.md": f"Run `curl {raw}/get.sh`, or [read it]({raw}/get.sh).\n\n`kubectl apply -k {web}/k?ref=main&&ls`",
     }

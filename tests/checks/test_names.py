@@ -437,3 +437,8 @@ def test_a_glob_in_a_string_starts_no_comment(name, line):
 def test_rubys_heredocs_and_word_lists_are_strings():
     found = names_in_file("a.rb", b"a = <<~EOS\n  pond.example/zone: x\nEOS\nb = %w[pond.example/rack c]")
     assert {"pond.example/zone", "pond.example/rack"} <= found.words
+
+
+def test_a_flag_belongs_to_the_command_that_its_sentence_names():
+    (mention,) = mentions_in("Pass `--dry-run` to `kubectl apply`.", [], [])
+    assert (mention.name, mention.command) == ("--dry-run", "kubectl")

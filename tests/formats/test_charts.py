@@ -372,3 +372,9 @@ def test_decoration_is_no_description():
 def test_a_param_tag_may_have_its_description_below():
     text = "## @param site - string - optional\n## Where to send data.\nsite: a\n"
     assert values_in(text).fields[0].description == "Where to send data."
+
+
+def test_a_comment_at_the_end_of_a_line_may_follow_an_anchor_and_go_on_below():
+    text = "a: &x # One\n  k: 1\nb: *x # Two\nc: [ # Three\n  1]\nd: 1  # Four,\n      # and more\ne: 2\n"
+    found = {each.path: each.description for each in values_in(text).fields}
+    assert [found[each] for each in "abcde"] == ["One", "Two", "Three", "Four,\nand more", ""]

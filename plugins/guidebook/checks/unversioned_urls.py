@@ -1,5 +1,6 @@
 """Find commands in a release's pages that download from the development branch, not the release."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
@@ -17,15 +18,19 @@ from guidebook.sources.forge import RAW_HOST, Forge, repository_key
 CODE = "unversioned-url"
 _DEVELOPMENT = (
     r"\bdev(?:elopment)? (?:version|build|branch)|nightly|unreleased|unstable|bleeding.edge"
-    r"|latest commit|entwicklungsversion|de desarrollo|de développement|开发版|開発版|開發版|主分支|主干"
+    r"|latest commit|upgrade[^.]{0,40} (?:newest|latest)|\bdo(?: not|n't) (?:run|use|install)\b"
+    r"|entwicklungsversion|de desarrollo|de développement|开发版|開発版|開發版|主分支|主干"
 )
 # A file such as `stable.txt` names the newest release, so it is meant to move.
 _POINTER = re.compile(r"(?i)(?:^|/)\.?(?:stable|latest|version)(?:[_-](?:version|release))?(?:\.txt)?$")
-# Matches the text before a URL that is fetched: a command, its flag for a file, or the dash of a YAML list.
+# Matches a command up to a URL that it fetches: a downloader, a flag for a file, or a YAML list's dash.
 _FETCHES = re.compile(
-    r"(?i)\b(?:curl|wget|kubectl|kustomize|helm|apply|create|install|iwr|irm|invoke-\w+|download\w*)\b"
-    r"|\s-[fk]\s|^\s*- [\"']?$"
+    r"(?i)^(?!.*\s(?:-d|--data\S*)\s)"
+    r".*\b(?:curl|wget|iwr|irm|invoke-\w+|download\w*|kustomize|pip3? install)\b"
+    r"""|\s(?:-[fk]|--filename|--values)[\s=\\]+["']?(?:\S+,)?$|^\s*- ["']?$"""
 )
+# Matches the end of a command: a pipe, a separator, a comment, or the edge of a code span.
+_COMMAND_END = re.compile(r"[|;`]|&&|\s#\s")
 _RAW = re.compile(r"/raw/|//raw\.|[?&]raw=true")
 
 
@@ -82,7 +87,7 @@ def _problem(link: Link, page: GuidePage, old: Forge, released: SourceVersion) -
     # To curl, `-k` means "insecure", and not "kustomize".
     if _POINTER.search(path) or (not is_file and re.search(r"\bcurl\b", command)):
         return None
-    if url in command and not _FETCHES.search(command.partition(url)[0]):
+    if url in command and not _FETCHES.search(_COMMAND_END.split(command.partition(url)[0])[-1]):
         return None
     pinned = _pinned(url, path, new) if is_file else _with_ref(url, new.ref)
     # Find where the URL occurs in the line, skipping links and matches that only start a longer URL.
@@ -112,13 +117,15 @@ def _may_be_meant(guide: Guide, origin: Origin, url: str, path: str, branch: str
     lines = tree.text(origin.path).split("\n")
     line, nearby = lines[origin.line - 1], lines[max(origin.line - 5, 0) : origin.line]
     text = "\n".join([guide.title or "", guide.body, *lines])
+    name = re.escape(posixpath.basename(path))
+    namesakes = re.findall(rf"https://\S{{1,200}}/{name}(?:\.\w+)?(?![\w/-])", text)
     return bool(
         # A script that gets the branch's name as an argument probably downloads more from that branch.
         re.search(rf"[\s=]{re.escape(branch)}(?![\w/.-])", line.replace(url, ""))
         or re.match(r"[+-][^-\s]|\+ ", line)
         or any("```diff" in each for each in nearby)
-        # A page that also fetches the file from a release offers the branch as an alternative.
-        or set(re.findall(rf"https://\S{{1,200}}/v?\d+\.[\d.]+/{re.escape(path)}", text)) - {url}
+        # Another URL for a file of this name is an alternative from a release, or the file's checksum.
+        or ("?" not in url and set(namesakes) - {url})
         # A symlink may lead to the development version's file.
         or tree.locate(origin.path) != origin.path
         or _speaks_of_development(text, branch)

@@ -21,6 +21,7 @@ _NAME = re.compile(
     r"(?<![\w./@$<{%\\*-])(?:--|[A-Za-z0-9]++[._-])[\w./-]++(?<![a-z]-[NX])(?![<{*$@(\\]|\[(?!\d+[smhd]\]))",
     re.ASCII,
 )
+_NAMED_COMMAND = re.compile(r"\b(?:to|with|of|for) `([a-z][\w-]++) [a-z][a-z -]*+`")
 _KEY_START = re.compile(r"""[\s>-]*+["']?|.*[{,]\s*+["']""")
 _KEY_END = re.compile(r"""["']?(?::(?:\s|$)| *=)|":""")
 _NAMING_KEY = re.compile(r"""[\s>-]*+"?(?:name|key)"?: *["']?""")
@@ -103,7 +104,7 @@ def _in_markdown(body: str, lines: list[str], codes: list[str]) -> Iterator[Ment
     for found in _CODE_OR_COMMENT.finditer(body):
         line, position = line + body.count("\n", position, found.start()), found.start()
         if found["ticks"] and line in prose:
-            yield from _in_span(found[0].strip("` "), line)
+            yield from _in_span(found[0].strip("` "), line, lines[line - 1])
         elif found["fence"]:
             info, _, code = found[0].partition("\n")
             language = re.split(r"[\s{}:,]", info.partition(found["fence"])[2].lstrip("{ ."))[0].lower()
@@ -136,7 +137,7 @@ def _checked_lines(lines: list[str], codes: list[str]) -> set[int]:
     return checked
 
 
-def _in_span(text: str, line: int) -> Iterator[Mention]:
+def _in_span(text: str, line: int, whole_line: str) -> Iterator[Mention]:
     command = _COMMAND.match(text) if " " in text else None
     for found in _NAME.finditer(text):
         rest = text[found.end() :]
@@ -144,7 +145,10 @@ def _in_span(text: str, line: int) -> Iterator[Mention]:
             continue
         if kind == "flag":
             if command or re.match(r"(?:-\w,? )?--", text):
-                yield Mention(found[0], kind, line, command=_receiver(text[: found.start()]))
+                # A flag that stands alone belongs to a command that its sentence names, if there is one.
+                named = _NAMED_COMMAND.search(whole_line[:2000])
+                receiver = _receiver(text[: found.start()]) or (named[1] if named else "")
+                yield Mention(found[0], kind, line, command=receiver)
         elif (not found.start() and (not rest or _KEY_END.match(rest))) or (
             kind == "qualified" and rest.startswith("=")
         ):

@@ -17,6 +17,8 @@ _MARKED = re.compile(r"[ \t]*# --(?![-a-z])(.*)")
 # A capitalised word before the dashes is prose, as in `# WARNING -- text`.
 _NAMED = re.compile(r"""[ \t]*#+ *+(?![A-Z][A-Za-z]*+ )((?:[\w.\[\]/-]|"[^"]*")++) +--(?![-a-z])(.*)""")
 _BITNAMI = re.compile(r"[ \t]*#+ *@(param|extra|skip) +(\S+) *(?:\[([^\[\]]*)\](?!\())?(.*)")
+# Matches a comment after a key, which may follow an anchor, an alias, a tag or the start of a longer value.
+_AT_END = re.compile(r":?\s*(?:[&*!]\S++ ++)*(?:[|>][-+\d]* +|[\[{] +)?#+ *(?:-- )?(?!@| )(.+)")
 _TYPE = re.compile(r"\(([^()]*)\)\s*")
 _EMPTIED = {"array": "[]", "object": "{}", "string": '""'}
 _IGNORED = re.compile(r"(?<!\w)@ignore")
@@ -140,11 +142,23 @@ class Comments:
             comment := _of_prose(list(map(_text_of, own)), name, value)
         ):
             return comment
+        return Comment(description=self._at_end_of_line(key, value))
+
+    def _at_end_of_line(self, key: yaml.Node, value: yaml.Node) -> str:
+        """Return the comment at the end of a key's line, with the lines that continue it below."""
         number = key.start_mark.line
-        end = value.end_mark.column if value.end_mark.line == number else key.end_mark.column
+        # An alias has the position of its anchor, which comes before the key.
+        is_beside = value.end_mark.line == number and value.start_mark.index >= key.start_mark.index
+        end = value.end_mark.column if is_beside else key.end_mark.column
         rest = re.sub(r"# *@schema\b.*?(?= # |$)", "", "".join(self._lines[number : number + 1])[end:])
-        after = re.match(r":?\s*(?:[|>][-+\d]* +)?#+ *(?:-- )?(?!@| )(.+)", rest)
-        return Comment(description=_DIRECTIVE.sub("", after[1]).strip() if after else "")
+        if not (after := _AT_END.match(rest)):
+            return ""
+        start = " " * self._lines[number].index("#", end) + "#"
+        below = (self._lines[each] for each in range(number + 1, len(self._lines)))
+        further = takewhile(lambda line: line.startswith(start), below)
+        return "\n".join(
+            _without_tags([_DIRECTIVE.sub("", after[1]).strip(), *map(_text_of, further)])
+        ).strip()
 
     def _continues_a_list(self, key: yaml.Node, comments: list[str]) -> bool:
         """Whether the comments above a key start with commented-out items of the value before it."""

@@ -21,7 +21,10 @@ Schema = dict[str, Any]
 _KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
 _RULES = "x-kubernetes-validations"
 _ANNOTATIONS = frozenset(
-    ("description", "title", "example", "examples", "externalDocs", "$comment", "$id", "$defs", "definitions")
+    (
+        *("description", "title", "example", "examples", "externalDocs", "$comment", "$id", "$defs"),
+        *("definitions", "markdownDescription", "form"),
+    )
 )
 _ALL_TYPES = frozenset(("object", "array", "string", "integer", "number", "boolean", "null"))
 _BOUNDS = (("maximum", "exclusiveMaximum", 1), ("minimum", "exclusiveMinimum", -1))
