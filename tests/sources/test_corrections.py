@@ -748,3 +748,17 @@ def test_explain_names_the_correction_of_a_symlinked_page(site, repo):
     repo.commit({"FEED.md": FEED})
     corrected(site, repo, {"FEED.md": FEED.replace("bread", "peas")})
     assert "peas.patch" in site.command("explain", "docs/feed.md").output
+
+
+def test_a_patch_goes_with_the_last_release_that_it_applies_to(site, repo):
+    repo.commit({"feed.md": FEED})
+    repo.git("branch", "release-1.0")
+    patch = diff_of(repo, {"feed.md": FEED.replace("bread", "peas")})
+    repo.commit({"feed.md": FEED.replace("Give ducks bread.", "Nobody may feed the birds.")})
+    source = {"repo": repo.url, **RELEASES}
+    site.make(
+        source=source, versions={"from": "up", "keep": 1}, files={"corrections/up/peas.patch": patch}
+    ).update()
+    repo.git("branch", "release-1.1")
+    report = site.update("--hold-back")
+    assert "peas.patch is deleted" in report and "Held back" not in report

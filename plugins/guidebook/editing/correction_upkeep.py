@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from guidebook.book import Book
-from guidebook.checks.corrections import trees_of
+from guidebook.checks.corrections import trees_by_version, trees_of
 from guidebook.config.project import Project
 from guidebook.editing.old_pins import Move
 from guidebook.sources.corrections.fitting import has_lines, has_passage
@@ -47,6 +47,18 @@ def followed_patches(project: Project, moves: list[Move]) -> dict[str, bytes]:
         for name, new in lines.items()
         if new
     }
+
+
+def retired_patches(book: Book, moves: list[Move]) -> set[str]:
+    """Return the patches that applied only to releases which this update takes off the site."""
+    trees = trees_by_version(book.catalog)
+    published = {(tree.source, tree.version) for tree in trees}
+    earlier = {each.tree for move in moves for each in move.earlier}
+    staying = [*trees, *(tree for tree in earlier if (tree.source, tree.version) in published)]
+    needed = {
+        each.patch for tree in staying for each in tree.outcomes if each.state not in ("absent", "no file")
+    }
+    return {each.patch for tree in earlier for each in tree.outcomes if each.state == "applied"} - needed
 
 
 def retargeted_patches(book: Book) -> dict[str, bytes]:

@@ -9,7 +9,7 @@ from guidebook.book import Book
 from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.checks.baseline import not_in
 from guidebook.config.project import ANY_VERSION, NEW_VERSIONS, PinChoice, PinName, Project
-from guidebook.editing.correction_upkeep import followed_patches, patch_file
+from guidebook.editing.correction_upkeep import followed_patches, patch_file, retired_patches
 from guidebook.editing.old_pins import OldPins
 from guidebook.editing.plans import whole_book
 from guidebook.editing.unsafe_moves import (
@@ -35,16 +35,16 @@ class Trial(Struct, frozen=True, kw_only=True):
     book: Book
     # Assembled with the new lock, as the next build will be.
     next_build: Book
-    # The new content of each patch that the update rewrites, by name. Both books use these patches.
-    patches: dict[str, bytes] = {}
+    # The new content of each patch that the update rewrites, or None to delete it. Both books use these.
+    patches: dict[str, bytes | None] = {}
 
 
-def with_patches(project: Project, patches: dict[str, bytes]) -> Project:
+def with_patches(project: Project, patches: dict[str, bytes | None]) -> Project:
     files = {patch_file(project, name): content for name, content in patches.items()}
     return replace(project, planned={**project.planned, **files})
 
 
-def trial_of(book: Book, project: Project, patches: dict[str, bytes]) -> Trial:
+def trial_of(book: Book, project: Project, patches: dict[str, bytes | None]) -> Trial:
     lock = updated_lock(book)
     next_build = book if lock.is_like(book.lock) else whole_book(with_patches(project, patches), lock)
     return Trial(book=book, next_build=next_build, patches=patches)
@@ -59,7 +59,8 @@ def try_moving(project: Project, old: OldPins, choice: PinChoice) -> Trial:
         refuse_jumps(move)
         refuse_repeats(project, move)
         refuse_returns(project, move)
-    if patches := followed_patches(project, moves):
+    patches = {**followed_patches(project, moves), **dict.fromkeys(retired_patches(book, moves))}
+    if patches:
         book = whole_book(with_patches(moving, patches), old.lock)
     for move in old.moves(book):
         refuse_strays(book.project, move)

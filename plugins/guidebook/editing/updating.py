@@ -93,7 +93,8 @@ def plan_update(
         next_build = _with_baseline(next_build, fixed, accepted)
         files[project.baseline_file] = next_build.project.planned_content(project.baseline_file)
     report = update_report(before, trial.book, next_build, moved, held, old)
-    report.notes.extend(f"{name} is deleted, as no version needs it any more" for name in finished)
+    deleted = sorted(name for name, each in patches.items() if each is None)
+    report.notes.extend(f"{name} is deleted, as no version needs it any more" for name in deleted)
     report.notes.extend(
         f"{name} is rewritten, as upstream has moved, copied or taken its lines"
         for name, each in patches.items()
