@@ -481,6 +481,7 @@ def test_init_names_cross_references_that_a_plugin_resolves_upstream(tmp_path):
             "Note: this branch is not stable yet.\n\nPond keeps your ducks afloat.",
             "Pond keeps your ducks afloat.",
         ),
+        ("Pond runs jobs, e.g. Celery tasks. It is small.", "Pond runs jobs, e.g. Celery tasks."),
         ("## License\n\nIt is under the Apache licence.", None),
     ],
 )
@@ -504,3 +505,12 @@ def test_explain_says_when_a_file_name_decides_the_order(site):
     site.make(files, source={"path": "docs", "home": "README.md"})
     assert "sorted by its file name" in site.command("explain", "docs/design.md").output
     assert "sorted by its title" in site.command("explain", "docs/b.md").output
+
+
+@pytest.mark.parametrize(
+    ("path", "is_logo"), [("docs/img/logo.svg", True), ("docs/apps/slack/logo.svg", False)]
+)
+def test_only_the_projects_own_logo_is_taken(tmp_path, path, is_logo):
+    image = '<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64"></svg>'
+    started(tmp_path, {"README.md": "# Pond", "docs/a.md": "# A", path: image})
+    assert ("logo:" in (tmp_path / "out/mkdocs.yml").read_text()) == is_logo

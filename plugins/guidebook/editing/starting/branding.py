@@ -16,7 +16,9 @@ from guidebook.support.values import nested, text_of
 # Files that describe a package, each with its parser and the keys of the description.
 _MANIFESTS = (
     ("pyproject.toml", load_toml, ("project", "description")),
+    ("pyproject.toml", load_toml, ("tool", "poetry", "description")),
     ("Cargo.toml", load_toml, ("package", "description")),
+    ("Cargo.toml", load_toml, ("workspace", "package", "description")),
     ("package.json", load_json, ("description",)),
 )
 # First headings that do not name the project.
@@ -25,9 +27,15 @@ NO_TITLE = re.compile(r"(?i)overview|intro(duction)?|about|readme|documentation|
 _NO_DESCRIPTION = re.compile(r"(?i)\s*(?:<|\[?!\[|#|add your description|a short description|todo\b)")
 # Names of repositories that make sense only beside their owner's name.
 _ANY_PROJECTS = re.compile(r"(?i)cli|sdk|api|core|app|server|client|agent|operator|engine|docs?|website")
+# A full stop ends no sentence before a small letter, or in an abbreviation such as "e.g." or "U.S.".
+_SENTENCE_END = re.compile(r"(?<=[.!])(?<!\b\w\.\w\.)(?<!\bvs\.)\s(?![a-z])|(?<=。)")
 _LONGEST_NAME = 40
 _LONGEST_DESCRIPTION = 200
 _LOGO_WORDS = "logo|logomark|icon|mark|square|colou?r|stacked|only|small|no|text"
+_ART_FOLDERS = (
+    r"[_.]?(assets?|static|public|images?|imgs?|media|logos?|icons?|art(work)?|brand\w*|res(ources)?"
+    r"|docs?|source|content|svg|png|vuepress|vitepress)"
+)
 # Folders whose logos belong to other projects.
 _OTHERS = re.compile(
     r"(?i)(^|/)(vendor|third.party|test\w*|spec|fixtures|examples?|adopters?|users|sponsors?|themes?)/"
@@ -68,12 +76,15 @@ def project_description(tree: Tree, readme: Readme | None) -> str | None:
         # Skip a package manifest that cannot be parsed. The site does not need it,
         # and the README is a fallback.
         with suppress(TextError):
-            text = text_of(nested(parse(tree.text(file)), *keys)) if tree.is_file(file) else None
-            if text and not _NO_DESCRIPTION.match(text):
+            settings = parse(tree.text(file)) if tree.is_file(file) else {}
+            text = text_of(nested(settings, *keys))
+            # A private package.json beside a program in another language only lists its tools.
+            is_tooling = nested(settings, "private") and tree.first_file(
+                ("go.mod", "Cargo.toml", "pyproject.toml")
+            )
+            if text and not _NO_DESCRIPTION.match(text) and not is_tooling:
                 return text
-    sentences = (
-        re.split(r"(?<=[.!])\s(?![a-z])|(?<=。)", each)[0] for each in (readme.paragraphs if readme else ())
-    )
+    sentences = (_SENTENCE_END.split(each)[0] for each in (readme.paragraphs if readme else ()))
     first = next(sentences, "")
     return first if 0 < len(first) <= _LONGEST_DESCRIPTION and not first.endswith(":") else None
 
@@ -93,6 +104,12 @@ def project_logo(tree: Tree, readme: Readme | None, name: str) -> str | None:
     # Skip `src/`, where application templates put their own `logo.svg`.
     files = (each for each in (*tree.files(""), *tree.files(".github")) if "/src/" not in f"/{each}")
     found = [each for each in files if named.fullmatch(posixpath.basename(each))]
+    # A logo deep in the tree, as in `docs/integrations/slack/`, is likely another product's.
+    found = [
+        each
+        for each in found
+        if all(re.fullmatch(rf"(?i){own}|{_ART_FOLDERS}", name) for name in each.split("/")[1:-1])
+    ]
     found.sort(key=lambda path: (path.count("/"), not path.endswith(".svg"), len(path)))
     usable = (
         each for each in (*shown, *found) if not _OTHERS.search(each) and not private_reason(tree, each)
@@ -108,6 +125,10 @@ def _fits(path: str, start: bytes) -> bool:
         width, height = struct.unpack(">II", start[16:24])
     elif path.lower().endswith(".svg") and (box := re.search(b"viewBox=" + number * 4, start)):
         width, height = float(box[3]), float(box[4])
+    elif path.lower().endswith(".svg") and all(
+        sizes := [re.search(each + number, start) for each in (rb"\swidth=", rb"\sheight=")]
+    ):
+        width, height = (float(each[1]) for each in sizes if each)
     return 0 < width <= height * _WIDEST
 
 

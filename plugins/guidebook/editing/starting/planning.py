@@ -113,6 +113,8 @@ def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bo
         r"2\.|3\.(\d|10)\b", decode(paths[".python-version"].read_bytes())
     ):
         tasks.append("raise the version in .python-version to 3.11 or later, which Guidebook needs")
+    if "wrangler.toml" in new and (other := next(folder.glob("wrangler.json*"), None)):
+        tasks.append(f"merge wrangler.toml into {other.name}, since Wrangler reads only one of them")
     if not default_branch(folder):
         tasks.append("check that `branches` in the workflows is the one that publishes: git names no default")
     if not is_configured and host != "github":

@@ -21,7 +21,9 @@ _FOLDERS = (".github", "", "docs")
 # The minimum number of words outside links in a paragraph of prose. Fewer suggest a link row or a caption.
 _FEWEST_WORDS = 4
 # Paragraphs that start like this, or that follow such a heading, do not say what the project is.
-_NOTICE = re.compile(r"(?i)\W*(?:table of contents|(?:note|warning|important|attention|notice)\W)")
+_NOTICE = re.compile(
+    r"(?i)\W*(?:table of contents|if you (?:like|find)|(?:note|warning|important|attention|notice)\W)"
+)
 _LATE_SECTION = re.compile(r"(?i)install|usage|licen[cs]e|contribut|build|安装")
 
 
