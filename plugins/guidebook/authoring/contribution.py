@@ -71,6 +71,7 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
     deleted = [each for each in absent if match.checkout.had(base, each.path)]
     warnings += (each.warning for each in match.roles if not each.is_read and each not in deleted)
     now = assemble(project.with_external_check(False).with_task(editions=match.editions))
+    published = {each.address for each in now.lock.addresses}
     project = project.with_task(editions=project.task.editions or _versions_of(now, match))
     project = project.with_external_check(True) if scope.external else project
     with ExitStack() as stack:
@@ -82,14 +83,13 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
             warnings.append(f"The guides cannot be read at {base[:12]}, so all of them count as new: {error}")
         # Assemble the site again, with a lock that records the pages at the merge base. The website's real
         # lock may be older, so changes that other people have merged since would be blamed on this checkout.
-        published = now.lock.addresses
         now = assemble(project, replace(updated_lock(before), pins=now.lock.pins) if before else None)
         now = _with_removed_names(now, before) if before else now
         pages = [*page_changes(before, now, match), *deleted_pages(now, deleted)]
     project.cache.prune()
     findings = _new_findings(before, now, match)
     if match.pinned:
-        findings = _with_unpublished_losses(findings, {each.address for each in published})
+        findings = _with_unpublished_losses(findings, published)
     if _lacks_code(project, match):
         findings = [each for each in findings if each.code != CODE_NAME]
         warnings.append(f"This sparse checkout lacks some of the code, so {CODE_NAME} is not checked.")

@@ -16,6 +16,7 @@ from guidebook.render.articles import Articles, finding_of, origin_of
 from guidebook.sources.forge import RAW_HOST, Forge, repository_key
 
 CODE = "unversioned-url"
+# Words by which a page shows that it may mean the development branch on purpose.
 _DEVELOPMENT = (
     r"\bdev(?:elopment)? (?:version|build|branch)|nightly|unreleased|unstable|bleeding.edge"
     r"|latest commit|upgrade[^.]{0,40} (?:newest|latest)|\bdo(?: not|n't) (?:run|use|install)\b"
@@ -115,20 +116,18 @@ def _may_be_meant(guide: Guide, origin: Origin, url: str, path: str, branch: str
     """Whether the author may want the URL at `origin`, which fetches `path`, to name the branch."""
     tree = guide.source.tree
     lines = tree.text(origin.path).split("\n")
-    line, nearby = lines[origin.line - 1], lines[max(origin.line - 5, 0) : origin.line]
+    nearby = lines[: origin.line][-5:]
     text = "\n".join([guide.title or "", guide.body, *lines])
-    name = re.escape(posixpath.basename(path))
-    namesakes = re.findall(rf"https://\S{{1,200}}/{name}(?:\.\w+)?(?![\w/-])", text)
-    return bool(
-        # A script that gets the branch's name as an argument probably downloads more from that branch.
-        re.search(rf"[\s=]{re.escape(branch)}(?![\w/.-])", line.replace(url, ""))
-        or re.match(r"[+-][^-\s]|\+ ", line)
-        or any("```diff" in each for each in nearby)
-        # Another URL for a file of this name is an alternative from a release, or the file's checksum.
-        or ("?" not in url and set(namesakes) - {url})
-        # A symlink may lead to the development version's file.
-        or tree.locate(origin.path) != origin.path
-        or _speaks_of_development(text, branch)
+    # A script that gets the branch's name as an argument probably downloads more from that branch.
+    names_branch = re.search(rf"[\s=]{re.escape(branch)}(?![\w/.-])", nearby[-1].replace(url, ""))
+    is_in_diff = re.match(r"[+-][^-\s]|\+ ", nearby[-1]) or any("```diff" in each for each in nearby)
+    # Another URL for a file of this name is an alternative from a release, or the file's checksum.
+    namesake = rf"https://\S{{1,200}}/{re.escape(posixpath.basename(path))}(?:\.\w+)?(?![\w/-])"
+    has_namesake = "?" not in url and set(re.findall(namesake, text)) - {url}
+    # A symlink may lead to the development version's file.
+    is_symlink = tree.locate(origin.path) != origin.path
+    return bool(names_branch or is_in_diff or has_namesake or is_symlink) or _speaks_of_development(
+        text, branch
     )
 
 

@@ -32,13 +32,24 @@ def refuse_repeats(project: Project, move: Move) -> None:
     """Raise an error if upstream has added what a correction inserts, a few lines from where it goes."""
     before = {(each.patch, each.line): each for each in move.old.outcomes if each.place}
     patches = patches_of(project, move.new.source) if before else []
-    edits = {(patch.name, each.line): each for patch in patches for it in patch.changes for each in it.edits}
+    edits = {
+        (patch.name, edit.line): edit
+        for patch in patches
+        for change in patch.changes
+        for edit in change.edits
+    }
     for now in (each for each in move.new.outcomes if each.place):
         was, edit = before.get((now.patch, now.line)), edits.get((now.patch, now.line))
         if was and edit and not any(map(str.strip, edit.removed)):
             added = [line for line in edit.added if line.strip()]
             if has_lines(_around(now), added) and not has_lines(_around(was, 2 * _NEAR), added):
                 _refuse(move, f"upstream added to {now.path} what {now.patch} adds, so it would show twice")
+
+
+def _around(outcome: Outcome, reach: int = _NEAR) -> str:
+    """Return the lines near an applied edit, as they were before it, without blank ones."""
+    lines = outcome.text.split("\n")[max(min(outcome.place) - reach, 0) : max(outcome.place) + reach + 1]
+    return "\n".join(filter(str.strip, lines))
 
 
 def refuse_returns(project: Project, move: Move) -> None:
@@ -62,12 +73,6 @@ def refuse_returns(project: Project, move: Move) -> None:
                         f"upstream has put back in {path} a line that {patch.name} corrects; delete its "
                         "`Except:` line to correct it again, or its `Leaves:` lines to publish it"
                     )
-
-
-def _around(outcome: Outcome, reach: int = _NEAR) -> str:
-    """Return the lines near an applied edit, as they were before it, without blank ones."""
-    lines = outcome.text.split("\n")[max(min(outcome.place) - reach, 0) : max(outcome.place) + reach + 1]
-    return "\n".join(filter(str.strip, lines))
 
 
 def refuse_escapes(move: Move) -> None:

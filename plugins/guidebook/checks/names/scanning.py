@@ -45,7 +45,7 @@ _LINE_COMMENT = re.compile(r"""(?m)("[^"\n]*+"|(?<!\w)'[^'\n]*+')|(?:^|[ \t])(?:
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*+(?://|/?\*|#(?!\{)).*")
 _ADJACENT_STRINGS = re.compile(r'"([\w./-]++)"\s++"([\w./-]++)"')
 # Ruby's heredocs, and its texts such as `%w[a b]`.
-_RUBY_TEXT = re.compile(r"""(?s)<<[~-]["']?([A-Z_]++).*?(?:\n\s*+\1\b|\Z)|%[wWqQi][(\[{][^)\]}]*+""")
+_RUBY_TEXT = re.compile(r"""(?s)<<[~-]["']?([A-Z_]++).*?(?:\n[ \t]*+\1\b|\Z)|%[wWqQi][(\[{][^)\]}]*+""")
 _TEMPLATE_COMMENT = re.compile(r"\{\{-? ?/\*(?s:.*?)(?:\*/|\Z)")
 _RUST_TESTS = re.compile(r"(?ms)^#\[cfg\(test\)\]\s*mod \w+ \{.*?(?:^\}|\Z)")
 _PLACEHOLDER = re.compile(r"%(?:\[\d\])?[svdq]|[$#]?\{[\w.]{0,60}\}")

@@ -21,6 +21,7 @@ _MANIFESTS = (
     ("Cargo.toml", load_toml, ("workspace", "package", "description")),
     ("package.json", load_json, ("description",)),
 )
+_OTHER_MANIFESTS = ("go.mod", "Cargo.toml", "pyproject.toml")
 # First headings that do not name the project.
 NO_TITLE = re.compile(r"(?i)overview|intro(duction)?|about|readme|documentation|(table of )?contents|what .*")
 # Descriptions to ignore: a tool's placeholder text, or markup copied from the README's first line.
@@ -79,9 +80,7 @@ def project_description(tree: Tree, readme: Readme | None) -> str | None:
             settings = parse(tree.text(file)) if tree.is_file(file) else {}
             text = text_of(nested(settings, *keys))
             # A private package.json beside a program in another language only lists its tools.
-            is_tooling = nested(settings, "private") and tree.first_file(
-                ("go.mod", "Cargo.toml", "pyproject.toml")
-            )
+            is_tooling = nested(settings, "private") and tree.first_file(_OTHER_MANIFESTS)
             if text and not _NO_DESCRIPTION.match(text) and not is_tooling:
                 return text
     sentences = (_SENTENCE_END.split(each)[0] for each in (readme.paragraphs if readme else ()))
@@ -103,13 +102,9 @@ def project_logo(tree: Tree, readme: Readme | None, name: str) -> str | None:
     ]
     # Skip `src/`, where application templates put their own `logo.svg`.
     files = (each for each in (*tree.files(""), *tree.files(".github")) if "/src/" not in f"/{each}")
-    found = [each for each in files if named.fullmatch(posixpath.basename(each))]
-    # A logo deep in the tree, as in `docs/integrations/slack/`, is likely another product's.
-    found = [
-        each
-        for each in found
-        if all(re.fullmatch(rf"(?i){own}|{_ART_FOLDERS}", name) for name in each.split("/")[1:-1])
-    ]
+    # A logo in a folder such as `docs/integrations/slack/` is likely another product's.
+    place = re.compile(rf"(?i)([^/]+/(({own}|{_ART_FOLDERS})/)*)?[^/]+")
+    found = [each for each in files if named.fullmatch(posixpath.basename(each)) and place.fullmatch(each)]
     found.sort(key=lambda path: (path.count("/"), not path.endswith(".svg"), len(path)))
     usable = (
         each for each in (*shown, *found) if not _OTHERS.search(each) and not private_reason(tree, each)
@@ -123,12 +118,13 @@ def _fits(path: str, start: bytes) -> bool:
     width = height = 0.0
     if path.lower().endswith(".png") and start.startswith(b"\x89PNG") and len(start) >= 24:
         width, height = struct.unpack(">II", start[16:24])
-    elif path.lower().endswith(".svg") and (box := re.search(b"viewBox=" + number * 4, start)):
-        width, height = float(box[3]), float(box[4])
-    elif path.lower().endswith(".svg") and all(
-        sizes := [re.search(each + number, start) for each in (rb"\swidth=", rb"\sheight=")]
-    ):
-        width, height = (float(each[1]) for each in sizes if each)
+    elif path.lower().endswith(".svg"):
+        box = re.search(b"viewBox=" + number * 4, start)
+        across, down = (re.search(name + number, start) for name in (rb"\swidth=", rb"\sheight="))
+        if box:
+            width, height = float(box[3]), float(box[4])
+        elif across and down:
+            width, height = float(across[1]), float(down[1])
     return 0 < width <= height * _WIDEST
 
 

@@ -109,9 +109,8 @@ def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bo
     kept = [name for name in files if name not in new and name != "netlify.toml"]
     lines = [f"Write {name}." for name in new] + [f"Keep {name}, which exists." for name in kept] + step.lines
     tasks = list(step.tasks)
-    if ".python-version" in kept and re.match(
-        r"2\.|3\.(\d|10)\b", decode(paths[".python-version"].read_bytes())
-    ):
+    python = decode(paths[".python-version"].read_bytes()) if ".python-version" in kept else ""
+    if re.match(r"2\.|3\.(\d|10)\b", python):
         tasks.append("raise the version in .python-version to 3.11 or later, which Guidebook needs")
     if "wrangler.toml" in new and (other := next(folder.glob("wrangler.json*"), None)):
         tasks.append(f"merge wrangler.toml into {other.name}, since Wrangler reads only one of them")

@@ -118,8 +118,8 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
     name, tree = text_of(chart.get("name")) or posixpath.basename(folder) or "chart", reader.tree
     schema = without_values(_schema(reader, join(folder, "values.schema.json")), values.hidden)
     fields = with_schema(values.fields, schema)
-    # With `tpl`, a chart also runs its `files/` and its values' defaults as templates.
     dependencies = _dependencies(reader, folder, chart)
+    # With `tpl`, a chart also runs its `files/` and its values' defaults as templates.
     places = [join(folder, "templates"), join(folder, "files"), *_libraries(reader, folder, dependencies)]
     templates = [path for each in places for path in tree.files(each)]
     tree.prefetch(templates)

@@ -139,14 +139,14 @@ def with_schema(fields: list[Field], schema: dict[str, Any]) -> list[Field]:
     for described in _described(schema, ""):
         path = described.path if described.path in found else escaped.get(described.path, described.path)
         own = found.get(path, described)
+        has_own_default = path in found and own.default and not own.is_default_unused
         found[path] = replace(
             described,
             path=path,
             type=own.type if described.type == "any" else described.type,
             description=own.description or described.description,
             default=own.default or described.default,
-            is_default_unused=bool(described.default)
-            and (own is described or not own.default or own.is_default_unused),
+            is_default_unused=bool(described.default) and not has_own_default,
             # Keep the default from values.yaml, since Helm ignores a schema's defaults.
             real_default=own.real_default or "",
             example=own.example or described.example,

@@ -107,14 +107,14 @@ def _dated(reference: Reference, earlier: Reference, version: str) -> Reference:
 
 def _meaning(field: Field) -> tuple[object, ...]:
     """Return what a release can change in a field, without its rules' messages or the order of anything."""
-    rules = {
-        (
-            label,
+
+    def essence(label: str, text: str) -> object:
+        return (
             frozenset(text.split(", "))
             if label.endswith("allowed")
-            else tuple(text.partition(" — ")[0].split()),
+            else tuple(text.partition(" — ")[0].split())
         )
-        for label, text in field.rules
-    }
+
+    rules = {(label, essence(label, text)) for label, text in field.rules}
     types = sorted(field.type.split())
     return types, field.default, field.real_default, field.is_required, rules

@@ -124,16 +124,8 @@ def differences(old: Any, new: Any, *, is_crd: bool, path: str = "") -> Iterator
 
 def _normalised(schema: Any) -> Schema:
     """Rewrite a schema in a canonical form, so that equivalent spellings compare as equal."""
-    result = dict(mapping(schema))
-    # Generators wrap a `$ref` in an `allOf` of its own. Unwrap that, unless keywords would then interact.
-    inner = mapping(parts[0]) if len(parts := sequence(result.get("allOf"))) == 1 else {}
-    if (
-        inner
-        and inner.keys() <= {"type", "enum"}
-        and all(result.get(key, each) == each for key, each in inner.items())
-    ):
-        result = {key: each for key, each in result.items() if key != "allOf"} | inner
-    result = {key: each for key, each in result.items() if key not in IMPLIED or IMPLIED[key] != each}
+    stated = _without_lone_all_of(mapping(schema)).items()
+    result = {key: each for key, each in stated if key not in IMPLIED or IMPLIED[key] != each}
     if isinstance(draft := result.get("$schema"), str):
         result["$schema"] = re.sub("^http:", "https:", draft).removesuffix("#")
     for key in result.keys() & {"allOf", "anyOf", "oneOf"}:
@@ -142,6 +134,16 @@ def _normalised(schema: Any) -> Schema:
     if choices and "type" not in result and all(mapping(each).keys() == {"type"} for each in choices):
         result["type"] = [name for each in result.pop("anyOf") for name in sequence(each["type"])]
     return result
+
+
+def _without_lone_all_of(schema: Schema) -> Schema:
+    """Unwrap an `allOf` that holds only one type or enum, as generators write it around a `$ref`."""
+    parts = sequence(schema.get("allOf"))
+    inner = mapping(parts[0]) if len(parts) == 1 else {}
+    agrees = all(key in ("type", "enum") and schema.get(key, each) == each for key, each in inner.items())
+    return (
+        {key: each for key, each in schema.items() if key != "allOf"} | inner if inner and agrees else schema
+    )
 
 
 def anything(is_crd: bool) -> Schema:
