@@ -105,3 +105,11 @@ def test_a_description_has_its_code_and_links_and_causes_no_finding(site):
 def test_a_wrapped_sentence_is_joined_and_an_example_is_not():
     long = "The pump runs for as long as the level of the pond is below the"
     assert paragraphs_of(f"{long}\nmark, as in {long}\nlevel: 3") == [f"{long} mark, as in {long}\nlevel: 3"]
+
+
+def test_a_row_shows_which_fields_exclude_each_other(site):
+    fields = {"a": {"type": "object", "oneOf": [{"required": ["git"]}], "not": {"required": ["b", "c"]}}}
+    site.make({"pond.yaml": pond(version("v1", fields))}, source={"format": "crd"}).build()
+    assert site.texts("/pond/", ".gb-field + ul")[1:] == [
+        "object one of the exclusive alternatives: required git refused: required b, c"
+    ]

@@ -470,3 +470,12 @@ def test_a_default_that_only_the_schema_has_is_not_shown_as_the_charts(site):
         'string default "z"',
         'string no default, but the schema suggests "x"',
     ]
+
+
+def test_a_removed_category_breaks(site, repo):
+    def files_at(step):
+        crd = yaml.safe_load(pond(version("v1", FIELDS)))
+        crd["spec"]["names"]["categories"] = ["all"][step:]
+        return {"pond.yaml": yaml.safe_dump(crd)}
+
+    assert "no longer has categories all" in str(changes_between(site, repo, files_at, format="crd"))

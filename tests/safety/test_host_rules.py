@@ -175,3 +175,14 @@ def test_a_rule_that_leaves_the_site_is_reported_on_its_line(site):
 def test_a_page_that_netlify_toml_restricts_stays_out_of_search(site, rule):
     site.make(PAGES, source={"path": "docs"}, files={"netlify.toml": rule}, host="netlify").build()
     assert "herons" in site.html("/b/") and "herons" not in site.searched()
+
+
+@pytest.mark.parametrize("is_covered", [False, True])
+def test_a_restricted_page_is_not_shown_unprotected_in_another_language(site, is_covered):
+    rules = "/b/* 200! Role=staff\n" + "/zh/b/* 200! Role=staff\n" * is_covered
+    files = {"content/_redirects": rules, "content/index.md": "# Home\n[B](b.md)"}
+    pages = PAGES | {"docs/b.md": "---\ndescription: Of herons\n---\n" + PAGES["docs/b.md"]}
+    site.make(pages, source={"path": "docs"}, files=files, host="netlify", languages=["en", "zh"]).build()
+    files = (each for each in site.out.rglob("*") if each.is_file() and b"herons" in each.read_bytes())
+    assert {each.parent.relative_to(site.out).as_posix() for each in files} == {"b", *["zh/b"] * is_covered}
+    assert site.hrefs("/zh/") == ["/zh/b/" if is_covered else "/b/"]

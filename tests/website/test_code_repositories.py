@@ -514,3 +514,10 @@ def test_only_the_projects_own_logo_is_taken(tmp_path, path, is_logo):
     image = '<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64"></svg>'
     started(tmp_path, {"README.md": "# Pond", "docs/a.md": "# A", path: image})
     assert ("logo:" in (tmp_path / "out/mkdocs.yml").read_text()) == is_logo
+
+
+def test_a_folder_that_is_left_out_is_counted_in_full(tmp_path):
+    files = {f"{folder}/{name}.md": "# A" for folder in ("docs", "Admin Guide") for name in "ab"}
+    readme = "# Pond\n\n[A](docs/a.md) [B](docs/b.md) [C](Admin%20Guide/a.md)"
+    output = started(tmp_path, files | {"README.md": readme})[1]
+    assert "2 files in Admin Guide/ left out: `guidebook add REPO --path 'Admin Guide'`" in output

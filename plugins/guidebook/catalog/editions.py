@@ -123,6 +123,7 @@ class _EditionBuilder:
         # Keep the access rules that protect only some pages, since those pages must be hidden from search.
         # Skip a rule that also protects the search index: the whole edition is then private.
         self._guards = [each for each in guards if not each(f"{addresses.root(edition)}search/index.json")]
+        self._all_guards = guards
         self._bodies = revised.bodies
         self._lost_tags = revised.lost_tags
         self._removed = revised.removed.get(edition, {})
@@ -226,6 +227,9 @@ class _EditionBuilder:
         )
         if is_readme(name) and self._holder(page):
             page = replace(page, **self._where(name, pattern, join(slug, "README"), False, versioned, series))
+        if protected := self._protected_original(page):
+            self._pages[name] = protected
+            return
         if any(guards(page.address) for guards in self._guards):
             # Hide a page that an access rule protects. Search, feeds and lists are public, and would leak its
             # text.
@@ -242,6 +246,17 @@ class _EditionBuilder:
             self._conflict(guide, "its address is that of one of the site's own files")
         else:
             self._register(page)
+
+    def _protected_original(self, page: GuidePage) -> Page | None:
+        """Return the original of an untranslated page, if an access rule protects only the original.
+
+        The edition then leads to that page, since a copy at its own address would be public.
+        """
+        language, guards = page.guide.language, self._all_guards
+        if not guards or language == self._edition.language or any(each(page.address) for each in guards):
+            return None
+        original = self._catalog.editions[Edition(self._edition.version, language)].pages.get(page.id)
+        return original if original and any(each(original.address) for each in guards) else None
 
     def _as_revised(self, guide: Guide, name: str, language: str) -> Guide:
         body = self._bodies.get(Edition(self._edition.version, language), {}).get(name)

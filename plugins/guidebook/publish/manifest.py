@@ -166,7 +166,8 @@ def _navigation(book: Book, edition: Edition) -> list[NavLine]:
     def lines(items: Iterable[NavItem], depth: int) -> Iterator[NavLine]:
         for item in items:
             if item.page:
-                description = book.quoted_description(item.page, navigation)
+                is_hidden = item.page.kind == "guide" and item.page.guide.visibility.is_hidden
+                description = "" if is_hidden else book.quoted_description(item.page, navigation)
                 yield NavLine(depth, item.label, f"/{item.page.address}", description)
             else:
                 yield NavLine(depth, item.label, item.url or "")

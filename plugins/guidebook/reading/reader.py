@@ -94,11 +94,12 @@ class Reader:
         If `in_folders` is set, also treat `zh/page.md` as a translation of `en/page.md` or `page.md`.
         """
         found = loose_translations(self.tree, folder, self.languages) if self.languages[1:] else {}
-        if (
-            in_folders
-            and self.languages[1:]
-            and (others := folder_translations(self.tree, folder, self.languages))
-        ):
+        others = (
+            folder_translations(self.tree, folder, self.languages)
+            if in_folders and self.languages[1:]
+            else {}
+        )
+        if others:
             found = others | found
             self._short_ids = ids_without_language(self.tree, folder, self.languages[0], others.values())
         self._translations = {path: each for path, each in found.items() if path not in unless}

@@ -20,7 +20,7 @@ from guidebook.support.similarity import plain
 # The codes of findings whose faults are visible to readers.
 _DAMAGE = ("missing-image", "broken-link", "broken-anchor", "unsupported-syntax", "diagram-error")
 # Tags that embed something other than text. The sanitiser may remove them.
-_EMBEDS = ("iframe", "video", "audio", "object", "embed", "form", "script", "svg")
+_EMBEDS = ("iframe", "video", "audio", "object", "embed", "form", "script", "svg", "meta")
 # Selectors for definition lists, abbreviations, critic markup and the like, which GitHub's Markdown lacks.
 _OF_EXTENSIONS = ("dd", "abbr", "ins", "del.critic", "span.critic", "mark", "kbd", "sub")
 # `hidden_by` ignores text with fewer letters than this. Such short text may occur in a page's Markdown by

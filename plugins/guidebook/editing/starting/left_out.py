@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -32,7 +33,10 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
     sources = [each for each in book.catalog.all_sources if not each.is_own]
     read = {path for each in sources for path in (*(guide.path for guide in each.guides), *each.withheld)}
     read |= {path for each in sources for path in each.static_files.values()}
-    read |= set(tree.consulted) | {path for each in sources for path in each.tree.consulted}
+    readme = read_readme(tree)
+    consulted = set(tree.consulted) | {path for each in sources for path in each.tree.consulted}
+    # A file that the README links to was only looked up, and is not on the site for that.
+    read |= consulted.difference(readme.links if readme else ())
     folders = defaultdict(list)
     of_versions = 0
     for path in tree.files(""):
@@ -43,18 +47,17 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
             of_versions += 1
         else:
             folders[_group_of(path, sources), suffix].append(path)
-    readme = read_readme(tree)
     linked = (each for each in (readme.links if readme else ()) if "/" not in each and is_markdown(each))
     # A page may be a symlink to the file beside the README.
     pages = {each.tree.locate(guide.path) for each in sources for guide in each.guides}
     if beside := [each for each in linked if each not in pages and not NO_GUIDES.search(each)]:
-        advice = "move each into the folder of guides upstream"
+        advice = "move each into the folder of guides upstream, or start from `--path .`"
         yield len(beside), f"{first_of(beside, 3)} left out, though the README links there: {advice}"
     if of_versions:
         files = f"{counted(of_versions, 'file')} of other versions or languages"
         yield of_versions, f"{files} left out: see `versions` and `languages`"
     for (folder, suffix), paths in folders.items():
-        advice = f"`guidebook add REPO --path {folder}` takes them"
+        advice = f"`guidebook add REPO --path {shlex.quote(folder)}` takes them"
         if suffix:
             advice = f"only Markdown is read, and not {suffix}"
         yield len(paths), f"{counted(len(paths), 'file')} in {folder}/ left out: {advice}"

@@ -22,7 +22,8 @@ _FOLDERS = (".github", "", "docs")
 _FEWEST_WORDS = 4
 # Paragraphs that start like this, or that follow such a heading, do not say what the project is.
 _NOTICE = re.compile(
-    r"(?i)\W*(?:table of contents|if you (?:like|find)|(?:note|warning|important|attention|notice)\W)"
+    r"(?i)\W*(?:this \w+ is (?:no longer|not|deprecated|archived)|"
+    r"table of contents|if you (?:like|find)|(?:note|warning|important|attention|notice)\W)"
 )
 _LATE_SECTION = re.compile(r"(?i)install|usage|licen[cs]e|contribut|build|安装")
 

@@ -73,6 +73,7 @@ def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
             kind=kind,
             plural=text_of(mapping(spec.get("names")).get("plural")) or "",
             short_names=tuple(map(str, sequence(mapping(spec.get("names")).get("shortNames")))),
+            categories=tuple(map(str, sequence(mapping(spec.get("names")).get("categories")))),
             scope=scope,
             versions=tuple(described),
         )

@@ -23,6 +23,7 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     scope: str = ""
     schemas: dict[str, Schema] = {}
     short_names: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
     selectable_fields: dict[str, tuple[str, ...]] = {}
     # For a kind: all of its API versions, served or not, and the one that is stored.
     listed_versions: tuple[str, ...] = ()
@@ -70,6 +71,7 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
             for each in served
         },
         short_names=reference.short_names,
+        categories=reference.categories,
         selectable_fields={each.name: each.selectable_fields for each in served if each.selectable_fields},
         listed_versions=tuple(each.name for each in reference.versions),
         stored_version=next((each.name for each in reference.versions if each.is_storage), ""),

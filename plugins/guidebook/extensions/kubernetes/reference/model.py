@@ -78,6 +78,7 @@ class Reference(Struct, frozen=True, kw_only=True):
     kind: str = ""
     plural: str = ""
     short_names: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
     scope: str = ""
     # For a kind: all of its CRD's versions, including those that are not served or have their own page.
     versions: tuple[ApiVersion, ...] = ()

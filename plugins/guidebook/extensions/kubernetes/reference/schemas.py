@@ -18,7 +18,7 @@ _LIMITS = (
 # example, a `maximum` inside `items` gets the label `each_item maximum`.
 _INNER = (
     *(("items", "each_item "), ("additionalProperties", "each_value "), ("propertyNames", "each_key ")),
-    *(("allOf", ""), ("anyOf", "alternative "), ("oneOf", "alternative ")),
+    *(("allOf", ""), ("anyOf", "alternative "), ("oneOf", "sole_alternative "), ("not", "not ")),
 )
 _DEPRECATED = re.compile(r"(?m)^[^\w\n]*(?:Deprecated|DEPRECATED)\b|\. Deprecated[:.]")
 
@@ -63,6 +63,9 @@ def rules_of(schema: dict[str, Any], place: str = "") -> Iterator[tuple[str, str
             yield place + label, schema[name] if isinstance(schema[name], str) else shown(schema[name])
     if schema.get("x-kubernetes-list-type") == "set":
         yield f"{place}uniqueItems", shown(True)
+    # Elsewhere, a required field is marked in its own row.
+    if place.endswith(("alternative ", "not ")) and (required := sequence(schema.get("required"))):
+        yield f"{place}required", ", ".join(map(str, required))
     for rule in map(mapping, sequence(schema.get("x-kubernetes-validations"))):
         message = f" — {rule['message']}" if "message" in rule else ""
         yield f"{place}rule", rule_text(rule) + message

@@ -92,6 +92,8 @@ def _kind_changes(old_pages: list[_Page], new_pages: list[_Page], first: _Page) 
             yield _change(first, Difference("", True, "change_keyword", keyword, was, now))
     for name in set(old.short_names) - set(new.short_names):
         yield _change(first, keyword_difference("", "shortNames", name, "", breaks=True))
+    for name in set(old.categories) - set(new.categories):
+        yield _change(first, keyword_difference("", "categories", name, "", breaks=True))
     if (
         before.keys() & after.keys()
         and old.stored_version
