@@ -378,3 +378,9 @@ def test_a_comment_at_the_end_of_a_line_may_follow_an_anchor_and_go_on_below():
     text = "a: &x # One\n  k: 1\nb: *x # Two\nc: [ # Three\n  1]\nd: 1  # Four,\n      # and more\ne: 2\n"
     found = {each.path: each.description for each in values_in(text).fields}
     assert [found[each] for each in "abcde"] == ["One", "Two", "Three", "Four,\nand more", ""]
+
+
+def test_a_list_of_choices_names_no_value():
+    text = "# Which backend:\n# redis -- in Redis\nbackend: redis\n# Its settings\nredis: 1\n# Other\n# c -- Own\nc: 1\n"
+    descriptions = [each.description for each in values_in(text).fields]
+    assert descriptions == ["Which backend:\nredis -- in Redis", "Its settings", "Own"]

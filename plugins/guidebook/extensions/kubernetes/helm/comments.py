@@ -1,6 +1,7 @@
 """Read the comments of `values.yaml`, as helm-docs and Bitnami's readme generator do."""
 
 import re
+from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 from textwrap import dedent
 
@@ -59,6 +60,8 @@ class Comments:
         self._skipped: set[str] = set()
         # The comments of Bitnami's `@extra` tag, by path. They describe values that are not in the file.
         self.extras: dict[str, Comment] = {}
+        # The lines that only look like `# a -- text`, since they explain a choice inside a longer comment.
+        self._choices = set(_choices(self._lines))
         for number, line in enumerate(self._lines):
             if tag := _BITNAMI.fullmatch(line):
                 if tag[1] == "skip":
@@ -66,7 +69,7 @@ class Comments:
                 else:
                     named = self.extras if tag[1] == "extra" else self._named
                     named[tag[2]] = _of_bitnami(tag[3] or "", tag[4], self._further_lines(number))
-            elif named_line := _NAMED.fullmatch(line):
+            elif line not in self._choices and (named_line := _NAMED.fullmatch(line)):
                 path = named_line[1].replace('"', "")
                 self._named[path] = _of_helm_docs(named_line[2], self._further_lines(number))
 
@@ -108,10 +111,14 @@ class Comments:
         is_empty = value.value in ([], "", "~", "null")
         return replace(comment, example=(is_empty and self._example_below(key, value)) or comment.example)
 
+    def _starts_comment(self, line: str) -> bool:
+        is_named = _NAMED.fullmatch(line) and line not in self._choices
+        return bool(is_named or _MARKED.fullmatch(line) or _BITNAMI.fullmatch(line))
+
     def _further_lines(self, number: int) -> list[str]:
         """Return the comment lines that continue line `number`, until another value's comment starts."""
         lines = (self._lines[each] for each in range(number + 1, len(self._lines)))
-        own = takewhile(lambda line: _COMMENT.match(line) and not _starts_comment(line), lines)
+        own = takewhile(lambda line: _COMMENT.match(line) and not self._starts_comment(line), lines)
         return list(map(_text_of, own))
 
     def _above(self, key: yaml.Node) -> list[str]:
@@ -138,7 +145,7 @@ class Comments:
         # Ignore comments indented deeper than the key, which belong to the previous key. Also ignore a block
         # that explicitly describes another value.
         own = list(takewhile(lambda line: line.find("#") <= key.start_mark.column, reversed(lines)))[::-1]
-        if not any(map(_starts_comment, own)) and (
+        if not any(map(self._starts_comment, own)) and (
             comment := _of_prose(list(map(_text_of, own)), name, value)
         ):
             return comment
@@ -184,7 +191,7 @@ class Comments:
             is_item = is_item or (not has_gap and bool(re.match(r"""["']?[\w.-]+/[\w.-]+["']?: """, text)))
             # A line of prose may introduce an example that repeats the key.
             is_item = is_item or (not has_gap and not texts and following.startswith(f"{key.value}:"))
-            if not _COMMENT.match(line) or _starts_comment(line) or not (is_inside or is_item):
+            if not _COMMENT.match(line) or self._starts_comment(line) or not (is_inside or is_item):
                 break
             if _IGNORED.search(line):
                 break
@@ -192,8 +199,19 @@ class Comments:
         return _example_in(texts)
 
 
-def _starts_comment(line: str) -> bool:
-    return bool(_MARKED.fullmatch(line) or _NAMED.fullmatch(line) or _BITNAMI.fullmatch(line))
+def _choices(lines: list[str]) -> Iterator[str]:
+    """Yield each line such as `# fast -- skips checks` that follows prose, and does not name the next key."""
+    block = list[str]()
+    for line in lines:
+        if _COMMENT.match(line):
+            block += [line] if re.search(r"\w", line) else []
+            continue
+        named = list(filter(None, map(_NAMED.fullmatch, block)))
+        key = line.strip().partition(":")[0]
+        is_prose = block and not _NAMED.fullmatch(block[0])
+        if key and is_prose and not any(each[1] == key or "." in each[1] for each in named):
+            yield from (each[0] for each in named)
+        block = []
 
 
 def _text_of(line: str) -> str:
