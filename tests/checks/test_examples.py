@@ -344,7 +344,12 @@ def test_a_crd_of_the_old_api_or_in_a_list_is_known():
 
 
 @pytest.mark.parametrize(
-    "lead", ["Install the development\nversion so:", "Stable: `curl {raw}/v1.0.0/get.sh`. Or:"]
+    "lead",
+    [
+        "Check it with `sha256sum`.",
+        "Install the development\nversion so:",
+        "Stable: `curl {raw}/v1.0.0/get.sh`. Or:",
+    ],
 )
 def test_fix_leaves_a_command_that_is_offered_beside_the_release(site, repo, lead):
     raw = "https://raw.githubusercontent.com/example/pond"

@@ -479,3 +479,12 @@ def test_a_removed_category_breaks(site, repo):
         return {"pond.yaml": yaml.safe_dump(crd)}
 
     assert "no longer has categories all" in str(changes_between(site, repo, files_at, format="crd"))
+
+
+def test_a_value_that_only_leaves_the_schema_breaks_nothing(site, repo):
+    def files_at(step):
+        schema = {"properties": {} if step else {"a": {"type": "string"}}}
+        files = {"Chart.yaml": "name: pump", "values.yaml": "b: 1", "templates/a.yaml": "{{ .Values.a }}"}
+        return files | {"values.schema.json": json.dumps(schema)}
+
+    assert changes_between(site, repo, files_at, format="helm") == []

@@ -126,9 +126,10 @@ def _may_be_meant(guide: Guide, origin: Origin, url: str, path: str, branch: str
     has_namesake = "?" not in url and set(re.findall(namesake, text)) - {url}
     # A symlink may lead to the development version's file.
     is_symlink = tree.locate(origin.path) != origin.path
-    return bool(names_branch or is_in_diff or has_namesake or is_symlink) or _speaks_of_development(
-        text, branch
-    )
+    # A checksum that the page gives, or a comparison, is about the file on the branch.
+    is_compared = re.search(r"\bsha\d*sum\b|\| *diff\b", text)
+    signs = (names_branch, is_in_diff, has_namesake, is_symlink, is_compared)
+    return any(signs) or _speaks_of_development(text, branch)
 
 
 def _pinned(url: str, path: str, forge: Forge) -> str:

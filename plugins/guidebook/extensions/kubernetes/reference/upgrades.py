@@ -24,6 +24,14 @@ from guidebook.support.values import grouped
 
 _NEW = ("change_new", "change_new_required", "change_api_added", "change_subchart_added")
 
+# The messages about a field that has no row in the newer version.
+_OF_MISSING_ROWS = (
+    "change_removed",
+    "change_default_removed",
+    "change_left_schema",
+    "change_left_to_subchart",
+)
+
 
 class _Page(Struct, frozen=True, eq=False):
     state: PageState
@@ -163,5 +171,5 @@ def _change(page: _Page, found: Difference, api_version: str = "") -> Change:
         name=found.name,
         was=found.was,
         now=found.now,
-        is_gone=found.message in ("change_removed", "change_default_removed", "change_left_to_subchart"),
+        is_gone=found.message in _OF_MISSING_ROWS,
     )

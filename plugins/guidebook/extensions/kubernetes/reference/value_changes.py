@@ -49,7 +49,10 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
         if each.message == "change_removed" and inner and subchart in new.dependencies:
             return replace(each, message="change_left_to_subchart")
         if each.message == "change_removed" and hidden_key(each.path) in new.unlisted:
-            return replace(each, message="change_default_removed")
+            # A value that only the old schema had loses nothing but its entry there.
+            had_default = _has_default(each.path, before) or before[each.path][1] == "null"
+            message = "change_default_removed" if had_default else "change_left_schema"
+            return replace(each, message=message, breaks=had_default)
         if each.message == "change_default" and (is_masked(each.was) or is_masked(each.now)):
             return Difference(each.path, each.breaks, "change_default_unshown")
         return _shortened(each) if each.message == "change_default" else each
