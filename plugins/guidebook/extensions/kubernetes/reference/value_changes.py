@@ -232,6 +232,6 @@ def _shortened(change: Difference) -> Difference:
     def cut(text: str) -> str:
         start = head - _CONTEXT if head > 3 * _CONTEXT else 0
         end = len(text) - tail + _CONTEXT if tail > 3 * _CONTEXT else len(text)
-        return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+        return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
 
     return replace(change, was=cut(change.was), now=cut(change.now))
